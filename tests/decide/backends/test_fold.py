@@ -18,6 +18,7 @@ from trsat_lib.decide.runtime import memory
 from trsat_lib.decide.runtime.monitor import Monitor, Unsupported
 from trsat_lib.decide.runtime.objective import Objective
 from trsat_lib.decide.runtime.query import Query
+from trsat_lib.decide.solvers.cnf import Cnf, NarrowCnf
 from trsat_lib.model import wiring
 from trsat_lib.tiling import gallery
 
@@ -157,3 +158,14 @@ def test_tables_past_their_budget_end_in_unknown(monkeypatch):
     result = ts.solve(ts.tiling_encoder(gallery.jeandel_rao()), length=3)
     assert result.status == "unknown"
     assert "Folding passed the memory budget" in result.reason
+
+
+def test_writing_a_formula_pauses_long_before_it_is_whole():
+    """A browser hears Stop only at a pause."""
+    table = np.eye(8, dtype=bool) | np.eye(8, k=1, dtype=bool)
+    neighbours = np.stack([np.arange(99), np.arange(1, 100)], axis=1)
+    for kind in Cnf, NarrowCnf:
+        cnf = kind(np.ones((100, 8), bool))
+        sizes = [cnf.clauses, *(cnf.clauses for _ in cnf.requiring(table, neighbours))]
+        assert sizes[-1] - sizes[0] == 2 * 8 * 99
+        assert max(np.diff(sizes)) == 99

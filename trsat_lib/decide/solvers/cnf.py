@@ -6,7 +6,7 @@ import numpy as np
 
 from trsat_lib.arithmetic import Ints
 from trsat_lib.decide.runtime.fitting import FittingWords, Subset, flags
-from trsat_lib.decide.runtime.monitor import GaveUp
+from trsat_lib.decide.runtime.monitor import GaveUp, Search
 from trsat_lib.interrupts import checkpoint, with_checkpoints
 from trsat_lib.languages.dfa import Dfa
 
@@ -79,22 +79,23 @@ class Cnf:
         ):
             self.add_block(np.stack([-premise, conclusion], axis=-1).reshape(-1, 2))
 
-    def require(self, table: Ints, places: Ints) -> None:
+    def requiring(self, table: Ints, places: Ints) -> Search[None]:
         """For each row of indices in `places`, the letters there are a True entry of `table`."""
-        self._require(table, [self.letters[column] for column in places.T])
+        return self._requiring(table, [self.letters[column] for column in places.T])
 
-    def _require(self, table: Ints, variables: Sequence[Ints]) -> None:
+    def _requiring(self, table: Ints, variables: Sequence[Ints]) -> Search[None]:
         if table.ndim == 1:
             self.add_block(-variables[0][:, ~table].reshape(-1, 1))
         elif table.ndim == 2:
-            self._support(table, variables[0], variables[1])
-            self._support(table.T, variables[1], variables[0])
+            yield from self._supporting(table, variables[0], variables[1])
+            yield from self._supporting(table.T, variables[1], variables[0])
         else:
             for chosen in np.argwhere(~table.all(axis=-1)).tolist():
                 premises = [-each[:, [a]] for each, a in zip(variables, chosen, strict=False)]
                 self.add_block(np.hstack([*premises, variables[-1][:, table[tuple(chosen)]]]))
+                yield
 
-    def _support(self, table: Ints, here: Ints, there: Ints) -> None:
+    def _supporting(self, table: Ints, here: Ints, there: Ints) -> Search[None]:
         """Each letter here implies one of its partners there."""
         sharing: dict[tuple[int, ...], list[int]] = {}
         for letter in np.flatnonzero(~table.all(axis=1)).tolist():
@@ -108,6 +109,7 @@ class Cnf:
                 conclusions = named
             for letter in letters:
                 self.add_block(np.hstack([-here[:, [letter]], conclusions]))
+            yield
 
     def keep_within(self, dfa: Dfa, allowed: Ints) -> None:
         """The automaton accepts the word. A state's variable holds if the run is there."""
@@ -168,17 +170,18 @@ class NarrowCnf(Cnf):
         self._first_alike = np.array([firsts.setdefault(row.tobytes(), at) for at, row in listed])
         return letters
 
-    def require(self, table: Ints, places: Ints) -> None:
+    def requiring(self, table: Ints, places: Ints) -> Search[None]:
         """Places with the same allowed letters share one part of the table."""
         alike: dict[tuple[int, ...], list[int]] = {}
         for row, firsts in with_checkpoints(enumerate(self._first_alike[places].tolist())):
             alike.setdefault(tuple(firsts), []).append(row)
         for indices, rows in alike.items():
-            checkpoint()
+            yield
             kept = [np.flatnonzero(self.letters[index]) for index in indices]
             if not (part := table[np.ix_(*kept)]).all():
                 columns = zip(places[rows].T, kept, strict=True)
-                self._require(part, [self.letters[at[:, None], letters] for at, letters in columns])
+                variables = [self.letters[at[:, None], letters] for at, letters in columns]
+                yield from self._requiring(part, variables)
 
 
 def _in_blocks(rows: Ints, clauses_each: int) -> Iterator[Ints]:

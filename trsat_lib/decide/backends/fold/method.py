@@ -4,7 +4,7 @@ import numpy as np
 
 from trsat_lib.arithmetic import Ints
 from trsat_lib.decide.backends.method import LengthByLength
-from trsat_lib.decide.runtime.monitor import Monitor, Search, Unsupported
+from trsat_lib.decide.runtime.monitor import Monitor, Search, Unsupported, finished
 from trsat_lib.decide.runtime.objective import Objective
 from trsat_lib.decide.runtime.query import Query
 from trsat_lib.decide.solvers.cadical import satisfy
@@ -36,8 +36,9 @@ class Folding(LengthByLength):
         self._lengths_folded += 1
         if constraints is None:
             return None
+        yield
         if length > _LONGEST_PROPAGATED:
-            cnf = self._written(Cnf(allowed), constraints, allowed)
+            cnf = yield from self._written(Cnf(allowed), constraints, allowed)
             return (yield from satisfy(cnf, self.monitor))
         possible = yield from self._propagated(constraints, allowed)
         if possible is None:
@@ -46,7 +47,7 @@ class Folding(LengthByLength):
             word = possible.argmax(axis=1)
             return word if self.query.admits(word) else None
         self.monitor.enter("encoding")
-        cnf = self._written(NarrowCnf(possible), constraints, possible)
+        cnf = yield from self._written(NarrowCnf(possible), constraints, possible)
         return (yield from satisfy(cnf, self.monitor))
 
     def clauses(self, length: int) -> Cnf | None:
@@ -55,7 +56,9 @@ class Folding(LengthByLength):
         Nothing is propagated, so every letter has a variable at every position.
         """
         allowed, constraints = self._folded(length)
-        return None if constraints is None else self._written(Cnf(allowed), constraints, allowed)
+        if constraints is None:
+            return None
+        return finished(self._written(Cnf(allowed), constraints, allowed))
 
     def _folded(self, length: int) -> tuple[Ints, Constraints | None]:
         """The letters that the query allows, and what the encoder asks of them."""
@@ -78,9 +81,10 @@ class Folding(LengthByLength):
         monitor.counters["positions open"] = int(np.count_nonzero(choices > 1))
         return possible if choices.all() else None
 
-    def _written(self, cnf: Cnf, constraints: Constraints, allowed: Ints) -> Cnf:
+    def _written(self, cnf: Cnf, constraints: Constraints, allowed: Ints) -> Search[Cnf]:
         for table, places in constraints:
-            cnf.require(table, places)
+            yield
+            yield from cnf.requiring(table, places)
         if self.query.within is not None:
             cnf.keep_within(self.query.within, allowed)
         return cnf
