@@ -81,13 +81,23 @@ def test_new_work_begins_when_the_earlier_has_ended_and_its_error_shows():
     assert view.error == "Too long."
 
 
-def test_work_that_never_yields_is_ended_with_a_sentence(monkeypatch):
+def endless(cancel):
+    return ts.solve(ts.tiling_encoder(gallery.wrong_corner()), cancel=cancel, timeout=30)
+
+
+def endless_second_step(cancel):
+    yield
+    endless(cancel)
+
+
+@pytest.mark.parametrize("work", [endless, endless_second_step])
+def test_work_that_does_not_yield_is_ended_with_a_sentence(monkeypatch, work):
     monkeypatch.setattr(slices, "SECONDS_UNSTOPPABLE", 0.05)
-    view, encoder = View(), ts.tiling_encoder(gallery.wrong_corner())
+    view = View()
 
     async def visit():
         worker = Background(view)
-        worker.start(lambda cancel: ts.solve(encoder, cancel=cancel, timeout=30))
+        worker.start(work)
         await until(lambda: not worker.running)
 
     asyncio.run(visit())

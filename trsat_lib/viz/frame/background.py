@@ -54,7 +54,7 @@ class Background:
                 with slices.limited(cancel):
                     outcome = work(cancel)
                 if isinstance(outcome, Generator):
-                    yield from outcome
+                    yield from slices.limited_steps(outcome, cancel)
 
         if browser.IN_BROWSER:
             self._thread = slices.Sliced(steps())

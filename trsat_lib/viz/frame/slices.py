@@ -83,6 +83,17 @@ def limited(flag: threading.Event) -> Iterator[None]:
         flag.deadline = math.inf
 
 
+def limited_steps(steps: Iterator[None], flag: threading.Event) -> Iterator[None]:
+    """The same steps, each of them `limited`: some encodings are one long step."""
+    while True:
+        with limited(flag):
+            try:
+                next(steps)
+            except StopIteration:
+                return
+        yield
+
+
 def _suspend() -> bool:
     """Give the event loop a turn from inside a call. It needs WebAssembly's stack switching."""
     pyodide = sys.modules.get("pyodide.ffi")
