@@ -11,7 +11,6 @@ import numpy as np
 from trsat_lib.constructions.tiling_encoder import tiling_encoder
 from trsat_lib.errors import TrsatError, cause_of, one_of
 from trsat_lib.files.fields import place
-from trsat_lib.files.store import read
 from trsat_lib.files.text import MAX_BYTES, write_atomically
 from trsat_lib.model import Encoder
 from trsat_lib.model.words import Word, WordLike, letter_name, read_word
@@ -196,8 +195,7 @@ class TilingBuilder(BoardView):
     def on_load(self, path: str) -> None:
         with self.lock, place(f"Cannot load {path}"):
             self._say("")
-            content = _read(_file(path))
-            draft, (_, warning) = self._draft.loaded(content), read(content)
+            draft, warning = self._draft.loaded(_read(_file(path)))
             self._edit(draft)
             self._say(f"Loaded {path}. Undo brings back what you had before. {warning}".strip())
 

@@ -117,14 +117,17 @@ class Draft:
         data = json.loads(dumps(self.system)) | {"painting": to_rows(self.painting)}
         return (laid_out(data) + "\n").encode(errors="backslashreplace")
 
-    def loaded(self, content: bytes) -> "Draft":
-        """A file without a painting keeps the cells whose tiles it also has."""
-        system, _ = read(content)
+    def loaded(self, content: bytes) -> tuple["Draft", str]:
+        """What the file holds, and the reader's warning."""
+        system, warning = read(content)
         if not isinstance(system, TilingSystem):
             raise TrsatError(
                 "It holds an encoder or a transformer. The builder takes a tiling system."
             )
-        rows = parse(content).get("painting")
+        return self._painted(system, parse(content).get("painting")), warning
+
+    def _painted(self, system: TilingSystem, rows: object) -> "Draft":
+        """A file without a painting keeps the cells whose tiles it also has."""
         if rows is None:
             return Draft(
                 system, self.rows, tuple(t if t in system.tiles else None for t in self.cells)
