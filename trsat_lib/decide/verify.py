@@ -115,7 +115,7 @@ def verifying(
                 language, query.within, encoder.alphabet, query.longest
             )
     except Stopped as why:
-        return _unanswered(why, monitor)
+        return _unanswered(why, monitor, method)
     # A counterexample is accepted and lies outside the language, or the other way round.
     errors = {
         "only": (replace(query, within=outside), Objective([encoder])),
@@ -201,8 +201,9 @@ def _agree(query: Query, second: Encoder, monitor: Monitor) -> Search[Verdict]:
     return (yield from _noting_vacuity(verdict, query, f"Both accept no{matching}", monitor))
 
 
-def _unanswered(why: Stopped, monitor: Monitor) -> Verdict:
-    return Verdict("unknown", None, "sat", str(why), seconds=monitor.seconds)
+def _unanswered(why: Stopped, monitor: Monitor, method: str | None = None) -> Verdict:
+    """For a stop that came while the question's own automata were being built."""
+    return Verdict("unknown", None, method or "sat", str(why), seconds=monitor.seconds)
 
 
 def _noting_vacuity(
