@@ -101,7 +101,7 @@ def _spelt(encoder: Encoder, word: WordLike) -> Ints:
     return spell(word, encoder.alphabet, encoder.max_length)
 
 
-def _position_classes(encoder: Encoder, length: int) -> Ints:
+def _lasso_places(encoder: Encoder, length: int) -> Ints:
     return cast(Lasso, encoder.embedding.lasso(encoder.arithmetic)).classes(length)
 
 
@@ -109,7 +109,7 @@ def _kept(encoder: Encoder, letters: Ints) -> Ints:
     """The indices of the letters that stay."""
     length = len(letters)
     # states[i] numbers all that is known after i letters. The last letter is never cut.
-    states, runs = _position_classes(encoder, length), _runs(encoder, letters)
+    states, runs = _lasso_places(encoder, length), _runs(encoder, letters)
     while states.max() < length - 1 and (run := next(runs, None)):
         pairs = states.astype(np.int64) * len(run.values) + run.states[:-1]
         states = np.unique(pairs, return_inverse=True)[1]
@@ -124,7 +124,7 @@ def _kept(encoder: Encoder, letters: Ints) -> Ints:
 def _runs(encoder: Encoder, letters: Ints) -> Iterator[_Run]:
     """Every pass over the word, in order. Only the types that occur in it count."""
     arithmetic = cast(FixedWidth, encoder.arithmetic)
-    classes = _position_classes(encoder, len(letters))
+    classes = _lasso_places(encoder, len(letters))
     types, kinds = np.unique(classes * len(encoder.alphabet) + letters, return_inverse=True)
     layers, word = layer_passes(encoder, len(types)), kinds.tolist()
     if (entries := max(layer.entries for layer in layers)) > _MAX_ENTRIES:

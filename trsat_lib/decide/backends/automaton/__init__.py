@@ -7,8 +7,8 @@ for the whole language. `passes` holds a layer's arithmetic, and `classes` the a
 Glossary:
 
     lasso           the positions' vectors as a prefix, and then a period that repeats
-    position class  a place on the lasso
-    type            a position class and a letter; positions of one type hold the same vector
+    place           where on the lasso a position is; with no prefix, its residue
+    type            a place and a letter; positions of one type hold the same vector
     pass            one reading of a word from left to right: maxima, denominators or pooled sums
     accumulator     a number that a pass keeps as it reads
     term            what a pass adds to an accumulator when it reads a type

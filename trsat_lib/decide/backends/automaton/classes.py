@@ -42,7 +42,7 @@ class Classes:
     firsts: Ints
     moves: Ints  # [state, letter]: a state, or NOWHERE
     labels: Ints  # [state, letter]: a row of facts, or NOWHERE
-    positions: Ints  # [state]: the position class of the next letter
+    positions: Ints  # [state]: the next letter's place on the lasso
     depths: Ints  # [state]: no shorter word leads here
 
     def __len__(self) -> int:

@@ -1,6 +1,6 @@
 """A layer as three passes from left to right: maxima, denominators and pooled sums.
 
-A *type* is a position class and a letter. Positions of one type hold the same vector in every
+A *type* is a place on the lasso and a letter. Positions of one type hold the same vector in every
 layer. Once the earlier passes' results are known, a pass adds to its accumulators *terms* that
 depend only on the type that it reads, so it is a finite automaton. Numbers are in units.
 """
@@ -257,7 +257,7 @@ def layer_passes(encoder: Encoder, types: int) -> list[LayerPasses]:
 
 
 def type_vectors(encoder: Encoder, lasso: Lasso, alphabet: Sequence[str]) -> Ints:
-    """The embedding of every type; type = position class × letters + letter."""
+    """The embedding of every type; type = place × letters + letter."""
     arithmetic = cast(FixedWidth, encoder.arithmetic)
     letters = np.tile([encoder.alphabet.index(letter) for letter in alphabet], lasso.size)
     positions = np.arange(lasso.size).repeat(len(alphabet))
