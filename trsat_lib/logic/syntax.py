@@ -26,6 +26,17 @@ RELATIONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
+class TooLarge(TrsatError):
+    """A formula is past a limit. A program that wrote it can put its own advice after `excess`."""
+
+    def __init__(self, excess: str, advice: str) -> None:
+        super().__init__(excess, advice)
+        self.excess = excess
+
+    def __str__(self) -> str:
+        return "The formula {}. {}".format(*self.args)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Node:
     """A formula or a count: something with a value at each position of a word."""
@@ -35,7 +46,7 @@ class Node:
 
     def __post_init__(self) -> None:
         if self.depth > MAX_DEPTH:
-            raise TrsatError(f"The formula is nested over {MAX_DEPTH} deep. Use a flatter one.")
+            raise TooLarge(f"is nested over {MAX_DEPTH} deep", "Use a flatter one.")
         # Sharing can make a tree exponentially larger than its graph, so compare by a digest.
         content = repr((type(self).__name__, _digests(self._fields())))
         vars(self)["_digest"] = hashlib.sha256(content.encode()).digest()
@@ -299,9 +310,8 @@ def subformulas(root: Node) -> list[Node]:
                 visit(child)
             found[node] = None
             if len(found) > MAX_SUBFORMULAS:
-                raise TrsatError(
-                    f"The formula has over {MAX_SUBFORMULAS:,} different subformulas. "
-                    "Use a smaller one."
+                raise TooLarge(
+                    f"has over {MAX_SUBFORMULAS:,} different subformulas", "Use a smaller one."
                 )
 
     visit(root)

@@ -123,26 +123,33 @@ def test_any_permutation_closed_binary_language():
         (parikh_image, ".*a.{8}", "ab", "states"),
         (parikh_image, "(.{12})*", "abcdef", "linear sets"),
         (parikh_image, ".*", [f"t{k}" for k in range(2_000)], "steps"),
-        (parikh_encoder, "a{150}", "a", "by way of a formula.*A block has over"),
-        (parikh_encoder, "(.{7})*", "abc", "by way of a formula.*nested"),
-        (permutation_encoder, "(a{31})*(b{37})*(ab)*", "ab", "by way of a formula.*steps"),
+        (parikh_encoder, "a{150}", "a", "base or period .* over 100 letters"),
+        (parikh_encoder, "(.{7})*", "abc", "that formula is nested over 100"),
+        (permutation_encoder, "(a{31})*(b{37})*(ab)*", "ab", "steps"),
+        (permutation_encoder, "(a{20}b)*(ab{19})*", "ab", "tuples of residues"),
+        (
+            permutation_encoder,
+            "(a{9}b)*(ab{10})*|(a{10}b)*(ab{10})*|(a{8}b)*(ab{12})*|(a{7}b)*(ab{14})*",
+            "ab",
+            "that formula has over 1,000",
+        ),
     ],
-    ids=range(6),
+    ids=range(8),
 )
-def test_blow_ups_are_refused(build, regex, letters, cause):
-    with pytest.raises(TrsatError, match=cause):
+def test_blow_ups_are_refused_with_advice_on_the_expression(build, regex, letters, cause):
+    with pytest.raises(TrsatError, match=cause) as caught:
         build(regex, letters)
+    (advice,) = re.findall("Use .*?[.]", str(caught.value))
+    assert advice.startswith("Use an expression with fewer")
 
 
-def test_the_compilers_complaint_is_passed_on_whole(monkeypatch):
+def test_an_error_that_is_not_about_size_is_left_alone(monkeypatch):
     def refuse(*_):
-        raise TrsatError("Some cause, e.g. this one. Its fix.")
+        raise TrsatError("Some cause. Its fix.")
 
     monkeypatch.setitem(parikh_encoder.__globals__, "formula_encoder", refuse)
-    with pytest.raises(TrsatError) as caught:
+    with pytest.raises(TrsatError, match=r"^Some cause\. Its fix\.$"):
         parikh_encoder("a*", "a")
-    assert str(caught.value).endswith("Some cause, e.g. this one. Its fix.")
-    assert "too large" not in str(caught.value)
 
 
 def test_a_star_can_need_two_linear_sets():

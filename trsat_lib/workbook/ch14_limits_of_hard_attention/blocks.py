@@ -10,13 +10,16 @@ from trsat_lib.logic import syntax as s
 from trsat_lib.model.predicates import Residue
 from trsat_lib.model.words import Word
 
-from .parikh import Linear, Semilinear
+from .parikh import SIMPLIFY, Linear, Semilinear
 
 
 def blocks_of(part: Linear, alphabet: Sequence[str]) -> list[Word]:
     """w₀, w₁, …: the base and each period, spelt with the letters in order."""
     if any(sum(vector) > s.MAX_DEPTH for vector in (part.base, *part.periods)):
-        raise TrsatError(f"A block has over {s.MAX_DEPTH} letters, and each takes a layer.")
+        raise TrsatError(
+            f"A base or period of the Parikh image has over {s.MAX_DEPTH} letters, and each takes "
+            f"a layer. {SIMPLIFY}"
+        )
     return [
         tuple(letter for letter, count in zip(alphabet, vector, strict=True) for _ in range(count))
         for vector in (part.base, *part.periods)

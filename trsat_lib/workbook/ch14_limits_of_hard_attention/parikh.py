@@ -16,6 +16,7 @@ Vector = tuple[int, ...]
 MAX_STATES = 200
 MAX_LINEAR_SETS = 200
 MAX_STEPS = 1_000_000
+SIMPLIFY = "Use an expression with fewer letters, fewer stars or shorter repeats."
 
 
 class Linear(NamedTuple):
@@ -68,7 +69,7 @@ def parikh_image(regex: str, alphabet: Iterable[str]) -> Semilinear:
     if len(dfa) > MAX_STATES:
         raise TrsatError(
             f"The expression's automaton has {len(dfa):,} states, past the limit of {MAX_STATES} "
-            "for a Parikh image. Use a simpler expression."
+            f"for a Parikh image. {SIMPLIFY}"
         )
     return Semilinear(dfa.alphabet, tuple(_by_eliminating_states(dfa)))
 
@@ -120,7 +121,7 @@ class Algebra:
         if self._steps > MAX_STEPS:
             raise TrsatError(
                 f"The Parikh image takes over {MAX_STEPS:,} steps to work out; its description can "
-                "grow exponentially. Use fewer letters, fewer stars or smaller numbers."
+                f"grow exponentially. {SIMPLIFY}"
             )
 
     def concatenation(self, first: Sequence[Linear], second: Sequence[Linear]) -> list[Linear]:
@@ -153,8 +154,7 @@ class Algebra:
                 kept.append(part)
             if len(kept) > MAX_LINEAR_SETS:
                 raise TrsatError(
-                    f"The Parikh image grows past {MAX_LINEAR_SETS} linear sets. Use fewer "
-                    "letters, fewer stars or smaller numbers."
+                    f"The Parikh image grows past {MAX_LINEAR_SETS} linear sets. {SIMPLIFY}"
                 )
         return sorted(kept, key=_simplest_first)
 

@@ -10,7 +10,7 @@ from trsat_lib.model.predicates import Prime, PythonPredicate
 from trsat_lib.model.words import Word, alphabet_of
 
 from .blocks import ordered_formula
-from .parikh import Semilinear, parikh_image
+from .parikh import SIMPLIFY, Semilinear, parikh_image
 from .presburger import counting_formula
 
 
@@ -27,11 +27,11 @@ def permutation_encoder(regex: str, alphabet: Iterable[str]) -> Encoder:
 def _encoder(describe: Callable[[Semilinear], s.Formula], image: Semilinear) -> Encoder:
     try:
         return formula_encoder(describe(image), image.alphabet)
-    except TrsatError as error:
-        # The error speaks of a formula, which the user never wrote.
+    except s.TooLarge as error:
+        # Its advice is about a formula, which the user never wrote.
         raise TrsatError(
-            "The expression is compiled by way of a formula for its Parikh image, which grows with "
-            f"its letters, stars and numbers. That step failed. {error}"
+            "The expression is compiled by way of a formula for its Parikh image, and that formula "
+            f"{error.excess}. {SIMPLIFY}"
         ) from None
 
 

@@ -14,7 +14,7 @@ from trsat_lib.errors import TrsatError
 from trsat_lib.logic import syntax as s
 from trsat_lib.model.predicates import Residue
 
-from .parikh import MAX_LINEAR_SETS, Algebra, Linear, Semilinear, Vector, plus
+from .parikh import MAX_LINEAR_SETS, SIMPLIFY, Algebra, Linear, Semilinear, Vector, plus
 
 MAX_RESIDUE_TUPLES = 10_000
 
@@ -66,7 +66,10 @@ def independent(parts: Sequence[Linear]) -> list[Linear]:
                 shifted = (plus(base, [times * p for p in period]) for base in bases)
                 waiting.setdefault(periods[:index] + periods[index + 1 :], set()).update(shifted)
     if len(done) > MAX_LINEAR_SETS:
-        raise TrsatError(f"With independent periods there are over {MAX_LINEAR_SETS} linear sets.")
+        raise TrsatError(
+            f"With independent periods, the Parikh image has over {MAX_LINEAR_SETS} linear sets. "
+            f"{SIMPLIFY}"
+        )
     return sorted(done)
 
 
@@ -103,7 +106,10 @@ def constraint_formula(constraint: Constraint, counts: Sequence[s.Count]) -> s.F
     terms = [(weight, count) for weight, count in terms if weight % modulus]
     moduli = [modulus // math.gcd(weight, modulus) for weight, _ in terms]
     if math.prod(moduli) > MAX_RESIDUE_TUPLES:
-        raise TrsatError(f"A congruence has over {MAX_RESIDUE_TUPLES:,} tuples of residues to try.")
+        raise TrsatError(
+            f"A congruence for the Parikh image has over {MAX_RESIDUE_TUPLES:,} tuples of residues "
+            f"to try. {SIMPLIFY}"
+        )
     return s.any_of(
         s.all_of(
             s.Numerical(Residue(m, r), count)
