@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.trained.models import MAJORITY, all_words, model_of, random_state
+from trsat_lib.decide.runtime.monitor import finished
 from trsat_lib.languages.regex import regex_dfa
 from trsat_lib.trained import heads as heads_module
 from trsat_lib.trained.balls import Ball
@@ -14,14 +15,6 @@ from trsat_lib.trained.heads import Heads, least_ratios
 from trsat_lib.trained.quotients import logit_after_attention
 from trsat_lib.trained.trellis import COUNTLESS, Trellis
 from trsat_lib.trained.zonotopes import Zonotope
-
-
-def result_of(steps):
-    try:
-        while True:
-            next(steps)
-    except StopIteration as end:
-        return end.value
 
 
 def words_of(trellis):
@@ -57,7 +50,7 @@ def test_the_box_holds_every_word_and_touches_some(spread):
     model = model_of(random_state(1, spread=spread))
     trellis = Trellis.of(MAJORITY.unfolded("ab", 9), 9).with_letter(8, 1)
     heads = Heads.of(model, trellis, 8)
-    lower, upper = result_of(heads.box())
+    lower, upper = finished(heads.box())
     outputs = heads.outputs(np.array(words_of(trellis)))
     assert not (outputs < lower).any() and not (outputs > upper).any()
     assert np.isfinite([lower, upper]).all()
@@ -87,7 +80,7 @@ def test_a_least_ratio_is_a_bound_to_the_last_bit_whatever_the_step(monkeypatch,
     trellis, random = Trellis.of(MAJORITY.unfolded("ab", 5), 5), np.random.default_rng(0)
     weights, values = random.random((5, 2, 40)), random.normal(size=(5, 2, 40))
     tables = Ball.exactly(weights), Ball.exactly(values)
-    least, _ = result_of(least_ratios(trellis, *tables, trellis.sample(40, random)))
+    least, _ = finished(least_ratios(trellis, *tables, trellis.sample(40, random)))
     exact, along = np.frompyfunc(Fraction, 1, 1), (np.arange(5), np.array(words_of(trellis)))
     e, v = exact(weights[along]), exact(values[along])
     truth = ((e * v).sum(1) / e.sum(1)).min(0)
