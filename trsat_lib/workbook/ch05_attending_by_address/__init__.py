@@ -1,7 +1,7 @@
 """Chapter 5. Attending by address."""
 
 from trsat_lib.constructions.decoding import DECODED, decoding_layers
-from trsat_lib.constructions.probes import probe
+from trsat_lib.constructions.probes import probe, stacked
 
 from .plots import plot_octant_attention, plot_weights
 from .quiz import QUIZ
@@ -16,4 +16,5 @@ __all__ = [
     "plot_octant_attention",
     "plot_weights",
     "probe",
+    "stacked",
 ]
