@@ -37,6 +37,28 @@ def test_both_methods_answer_until_enumeration_drops_out(monkeypatch):
     assert "gave up at 55 letters" in lab.state["below"][1]
 
 
+def work_lines(lab):
+    lines = lab.picture().axes[0].lines
+    return {line.get_label(): line.get_xydata().tolist() for line in lines}
+
+
+def test_the_work_of_a_search_that_needs_no_clauses_is_drawn():
+    lines = work_lines(RaceLab())
+    assert list(lines) == ["all words", "words tried", "positions forced"]
+    assert lines["words tried"] == [[n, 2**n] for n in (1, 3, 6, 10)]
+    length, forced = lines["positions forced"][-1]
+    assert length == 10 and 5 < forced <= 10
+
+
+def test_a_search_with_choices_is_measured_in_clauses(monkeypatch):
+    monkeypatch.setattr(race, "LENGTHS", (55,))
+    lab = RaceLab()
+    lab.set(system="Jeandel–Rao")
+    lab.press("start")
+    lab.background.wait()
+    assert list(work_lines(lab)) == ["all words", "clauses"]
+
+
 def test_changing_the_encoder_ends_the_race_and_clears_its_answers():
     lab = RaceLab(ts.tiling_encoder(checkerboard()))
     assert "sat at 10 letters" in lab.state["below"][0]

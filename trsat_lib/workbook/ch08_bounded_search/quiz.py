@@ -27,7 +27,7 @@ QUIZ = Quiz(
         ),
         wrong={
             "The encoder rejects every triangle with fewer rows.": (
-                "It accepts valid tilings of every height. Only Theorem 5 adds such a check."
+                "It accepts valid tilings of every height. Only chapter 10 adds such a check."
             ),
             "Every tiling can be extended by another row.": (
                 "Not every one: a lonely tile that allows no neighbours cannot."

@@ -24,6 +24,7 @@ from trsat_lib.viz.style import (
 )
 
 _RUNNERS = {"enumeration": (VERMILION, "s", "enumeration"), "sat": (BLUE, "o", "SAT search")}
+_WORK = {"words tried": "s-", "clauses": "o-", "positions forced": "^--"}
 _LEAST_SECONDS = 0.001  # quicker laps are drawn here, where they still show
 
 
@@ -84,6 +85,11 @@ def plot_tables(
     return figure
 
 
+def _work_counter(lap: Lap) -> str | None:
+    """What measures this lap's work. If propagation settles the word, there are no clauses."""
+    return next((counter for counter in _WORK if lap.result.counters.get(counter)), None)
+
+
 def plot_race(laps: Sequence[Lap], letters: int, longest: int, patience: float) -> Picture:
     """Work and time against length, for an alphabet of so many `letters`. A cross gave up."""
     figure = picture("enumeration against the SAT search: work and seconds by length", 9, 3.6)
@@ -94,10 +100,10 @@ def plot_race(laps: Sequence[Lap], letters: int, longest: int, patience: float) 
     for method, (colour, marker, name) in _RUNNERS.items():
         mine = [lap for lap in laps if lap.method == method]
         done = [lap for lap in mine if lap.result.status != "unknown"]
-        counter = "clauses" if method == "sat" else "words tried"
-        counted = [lap for lap in done if lap.result.counters.get(counter)]
-        counts = [lap.result.counters[counter] for lap in counted]
-        work.plot([lap.length for lap in counted], counts, marker + "-", c=colour, label=counter)
+        for counter, style in _WORK.items():
+            if counted := [lap for lap in done if _work_counter(lap) == counter]:
+                counts = [lap.result.counters[counter] for lap in counted]
+                work.plot([lap.length for lap in counted], counts, style, c=colour, label=counter)
         seconds = [max(lap.result.seconds, _LEAST_SECONDS) for lap in done]
         time.plot([lap.length for lap in done], seconds, marker + "-", color=colour, label=name)
         for lap in mine[len(done) :]:
