@@ -21,3 +21,11 @@ def test_another_is_wrong_and_the_answer_is_kept_back(given):
 
 def test_the_stub_is_not_attempted():
     assert DRILL.check(...).status == "not attempted"
+
+
+@pytest.mark.parametrize(
+    ("given", "advised"),
+    [(0.714, True), (0.3, True), (5, False), (5.0, False), (4 / 7, False), (Fraction(1, 2), False)],
+)
+def test_only_a_decimal_is_told_to_write_a_fraction(given, advised):
+    assert ("fraction" in DRILL.check(given).message) == advised
