@@ -199,7 +199,7 @@ EXERCISES = [
             "even − b is 1 at a misplaced a, −1 at a misplaced b, and otherwise 0. Exercise 1.1 "
             "showed how a head finds a maximum.",
             "Let one head find the maximum of even − b, and the other that of b − even. Add their "
-            "ReLUs and the own coordinate a.",
+            "ReLUs and the last position's own coordinate a.",
         ),
         """The first head pools 1 iff some a stands at an even position, and the second iff some b
         stands at an odd one; otherwise they pool 0 or −1, which the ReLU turns into 0. Adding the

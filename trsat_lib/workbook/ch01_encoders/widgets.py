@@ -101,7 +101,7 @@ def _narrated(trace: Trace, stage: Stage, position: int) -> str:
     if stage.kind == "embedding":
         return "Each position gets its letter's vector plus its position's vector."
     if stage.kind == "combine":
-        return "At every position, one network turns the own and pooled vectors into the new one."
+        return "At every position, one network turns its own and the pooled vectors into a new one."
     if stage.kind == "output":
         return "The output network reads the last position, and no other."
     head = trace.head(stage.layer, stage.head)

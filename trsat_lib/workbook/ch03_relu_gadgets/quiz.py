@@ -21,8 +21,8 @@ QUIZ = Quiz(
     Question(
         "The gadget for x < y gets x = 1/2 and y = 1. What does it give?",
         right=(
-            "1/2, which is neither true nor false",
-            "It is ramp(x − y + 1). Only on the integers is that a truth value.",
+            "1/2, which counts as false",
+            "It is ramp(x − y + 1), and only 0 means true. Off the integers, the gadget can err.",
         ),
         wrong={
             "0, because 1/2 is less than 1": "It gives 0 only if x + 1 ≤ y.",
