@@ -1,3 +1,6 @@
+from matplotlib.colors import same_color
+
+from trsat_lib.viz.style import BLUE, GREY
 from trsat_lib.workbook.ch05_attending_by_address.widgets import AddressDial, NeighbourFinder
 
 
@@ -27,3 +30,12 @@ def test_the_finder_reaches_the_cell_below_and_the_mirror_image():
     assert "Position 11 (row 4, column 0) has the address 16: outside the word" in notes(lab)
     lab.set(column=-2, constant=0)
     assert "attends to position 15" in notes(lab)
+
+
+def test_the_chosen_arrow_has_the_colour_that_the_legend_gives_it():
+    lab = NeighbourFinder()
+    for constant, colour in (1, BLUE), (2, GREY):
+        lab.set(constant=constant)
+        texts = lab.picture().axes[0].texts
+        (arrow,) = [text.arrow_patch for text in texts if hasattr(text, "arrow_patch")]
+        assert same_color(arrow.get_edgecolor(), colour)

@@ -113,7 +113,7 @@ def _hop(axes: Axes, source: Cell, target: Cell, bold: bool) -> None:
     bend = 0 if near or source[0] != target[0] else 0.3
     style = {
         "arrowstyle": "-|>",
-        "color": BLUE if near or bold else GREY,
+        "color": BLUE if near else GREY,
         "lw": 2.2 if near or bold else 1.1,
         "shrinkA": 9,
         "shrinkB": 8,
