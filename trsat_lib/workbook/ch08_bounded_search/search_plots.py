@@ -113,7 +113,7 @@ def plot_race(laps: Sequence[Lap], letters: int, longest: int, patience: float) 
     time.set(yscale="log", ylim=(0.7 * _LEAST_SECONDS, 3 * max(patience, 10)), ylabel="seconds")
     for axes, corner in (work, "upper right"), (time, "lower right"):
         axes.set(xscale="log", xlim=(0.8, 1.3 * longest), xlabel="letters in the word")
-        axes.legend(fontsize=11, loc=corner)
+        axes.legend(fontsize=11, loc=corner, handlelength=1.3, handletextpad=0.4, borderaxespad=0)
         axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: f"{x:g}"))
         axes.xaxis.set_minor_locator(NullLocator())
         axes.yaxis.set_minor_locator(NullLocator())
