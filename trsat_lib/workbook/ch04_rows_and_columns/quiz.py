@@ -6,9 +6,9 @@ QUIZ = Quiz(
     Question(
         "Why can no ReLU network compute the column from the position alone?",
         right=(
-            "It has finitely many linear pieces, and the column has infinitely many.",
-            "The column falls back to 0 in every row. Attention escapes this, because a longer "
-            "word has more keys.",
+            "It has only finitely many linear pieces.",
+            "The column has infinitely many, as it falls back to 0 in every row. Attention "
+            "escapes this, because a longer word has more keys.",
         ),
         wrong={
             "It cannot output the number 0 more than once.": (
@@ -24,7 +24,7 @@ QUIZ = Quiz(
             "That is Δ(j) < i. The keys whose claim is true tie, and there are as many as the row.",
         ),
         wrong={
-            "The cell at position j of the triangle.": (
+            "The cell that position j occupies in the triangle.": (
                 "The key's own cell plays no part. Only the number Δ(j) that it holds matters."
             ),
             "The letter that stands at position j.": (
@@ -33,17 +33,17 @@ QUIZ = Quiz(
         },
     ),
     Question(
-        "How does layer 2 get l from 1/l?",
+        "How does layer 2 get ℓ from 1/ℓ?",
         right=(
-            "It lets each key offer its j, and picks the one with j/l = 1.",
-            "The inner product multiplies the query's 1/l by the key's j.",
+            "Its head picks the key j with j/ℓ = 1.",
+            "The inner product multiplies the query's 1/ℓ by the key's j.",
         ),
         wrong={
             "Its combination computes the function 1/x.": (
-                "A ReLU network cannot, at infinitely many points 1/l."
+                "A ReLU network cannot, at infinitely many points 1/ℓ."
             ),
-            "It averages the positions 1 to l.": (
-                "That would give (l + 1)/2. This head has a single winner, and averages nothing."
+            "Its head averages the positions 1 to ℓ.": (
+                "That would give (ℓ + 1)/2. This head has a single winner, and averages nothing."
             ),
         },
     ),
