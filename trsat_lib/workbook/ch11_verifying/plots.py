@@ -146,7 +146,10 @@ def plot_subsets(candidates: Sequence[str], explanation: Explanation) -> Picture
         places |= {s: ((index + 0.5) / len(level), size) for index, s in enumerate(level)}
     for small, large in itertools.combinations(places, 2):
         if len(large) == len(small) + 1 and set(small) < set(large):
-            axes.plot(*zip(places[small], places[large], strict=True), c="#bbbbbb", lw=1, zorder=1)
+            # From edge to edge, since a line that passed behind a box would seem to end in it.
+            (x, low), (to, high) = places[small], places[large]
+            ends = low + _half_height(small), high - _half_height(large)
+            axes.plot((x, to), ends, c="#999999", lw=1, zorder=1)
     for subset, place in places.items():
         minimal, forces = set(subset) in causes, any(cause <= set(subset) for cause in causes)
         names = ("\n" if len(subset) == 2 else ", ").join(cut(name, 7) for name in subset) or "∅"
@@ -165,6 +168,11 @@ def plot_subsets(candidates: Sequence[str], explanation: Explanation) -> Picture
     )
     axes.set_axis_off()
     return figure
+
+
+def _half_height(subset: Sequence[str]) -> float:
+    """A pair's box has two lines of text."""
+    return 0.27 if len(subset) == 2 else 0.14
 
 
 def plot_training(
