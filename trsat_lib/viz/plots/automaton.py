@@ -69,7 +69,7 @@ def plot_dfa(dfa: Dfa, word: WordLike | None = None, *, height: float = 4.8) -> 
     _draw_arrows(axes, dfa.alphabet, arrows, places, travelled, height)
     caption = f"{states}. Double circles accept."
     if word is not None:
-        caption += f" The orange run ends in {run[-1]}."
+        caption += f" The highlighted run ends in {run[-1]}."
     if traps:
         caption += " Missing arrows reject for ever."
     axes.text(_WIDTH / 2, 0.08, caption, ha="center", fontsize=12, color=INK)
