@@ -24,7 +24,7 @@ def test_wrong_answers_fail():
             "9.2": [
                 (right.over(ts.EXACT), "exact"),
                 (right.over(ts.FixedPoint(7, 0, "up")), "the budget is 5"),
-                (right.over(ts.FixedPoint(4, 0, "down")), "rejects aaa"),
+                (right.over(ts.FixedPoint(4, 0, "down")), "rejects aaa, with the output -2"),
                 (right.over(ts.FixedPoint(4, 0, "up", "wrap")), "rejects aaa" + "b" * 13),
                 (patient(), "must be a and b"),
             ],

@@ -24,7 +24,10 @@ def test_plausible_mistakes_get_a_counterexample():
             (lambda m: function(lambda i: relu(i - m + 1) - relu(i - m), 1), "position 1"),
         ],
         "10.3": [
-            (in_format(lambda m: ts.FixedPoint(m.bit_length(), 0)), "accepts the word of length 2"),
+            (
+                in_format(lambda m: ts.FixedPoint(m.bit_length(), 0)),
+                "length 2. Q1.0 (nearest, saturate) stores its last position as 1",
+            ),
             (in_format(lambda m: ts.FixedPoint(m.bit_length() + 1, 0, overflow="wrap")), "accepts"),
             (in_format(lambda m: ts.EXACT), "at most 3 bits"),
         ],

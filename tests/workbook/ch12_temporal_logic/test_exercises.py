@@ -35,7 +35,7 @@ def test_wrong_answers_fail():
                 ("a &", "Column 4"),
             ],
             "12.2": [
-                (plain_look_back("leftmost"), "On 1, position 0 gets 1"),
+                (plain_look_back("leftmost"), "On the bits 1, position 0 gets 1"),
                 (plain_look_back("hardmax"), "leftmost"),
             ],
             "12.4": [

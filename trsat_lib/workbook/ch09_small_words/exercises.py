@@ -93,7 +93,7 @@ def _judge_three_as(attempt: Attempt) -> str:
     if word is not None:
         raise Wrong(
             f"The first mistake is that it {'accepts' if dfa.accepts(word) else 'rejects'} "
-            f"{written(word)}.",
+            f"{written(word)}, with the output {encoder(word)}.",
             plot_dfa(dfa, word) if len(dfa) <= MAX_DRAWN_STATES else None,
         )
     return "Its minimal automaton is the right one, so it is right on words of every length."

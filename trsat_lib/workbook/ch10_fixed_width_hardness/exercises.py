@@ -131,7 +131,11 @@ def _judge_only_length(attempt: Attempt) -> str:
         for length in (*range(1, 2**budget + bound + 1), 5_000):
             if encoder.accepts("a" * length) != (length == bound):
                 does = "rejects" if length == bound else "accepts"
-                raise Wrong(f"For B = {bound}, the encoder {does} the word of length {length}.")
+                raise Wrong(
+                    f"For B = {bound}, the encoder {does} the word of length {length}. "
+                    f"{encoder.arithmetic} stores its last position as "
+                    f"{encoder.arithmetic.round(length)}."
+                )
     return "It is right for six bounds, on lengths well past its format's range."
 
 

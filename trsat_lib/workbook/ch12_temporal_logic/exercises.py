@@ -59,7 +59,9 @@ def _judge_yesterday(attempt: Attempt) -> str:
         trace = run_on(built, [[1, i, i * i, int(bit)] for i, bit in enumerate(word)])
         for i, value in enumerate(trace.coordinate(1, built.names[0])):
             if value != int(("0" + word)[i]):
-                raise Wrong(f"On {word}, position {i} gets {value} instead of {('0' + word)[i]}.")
+                raise Wrong(
+                    f"On the bits {word}, position {i} gets {value} instead of {('0' + word)[i]}."
+                )
     far = beyond(built)
     for bit in 0, 1:
         positions = [0, 1, far - 2, far - 1, far, far + 1]
