@@ -73,6 +73,13 @@ def test_nearest_stop():
     assert "outermost" in lab.error
 
 
+def test_the_nearest_stop_takes_the_chapters_worked_example():
+    lab = NearestStop("a U b", "caabaca", i=1)
+    assert "Position 1 picks 3, the first stop from here on, and gets 1" in notes(lab)
+    lab.set(i=4)
+    assert "Position 4 picks 5, the first stop from here on, and gets 0" in notes(lab)
+
+
 @pytest.mark.parametrize(
     ("formula", "word", "letters", "outcome"),
     [

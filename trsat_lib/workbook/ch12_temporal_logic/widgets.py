@@ -161,10 +161,12 @@ def _explained(
 
 
 class OnePosition(Lab):
-    """A formula, a word over a and b, and a slider for a position of that word."""
+    """A formula, a word over `alphabet`, and a slider for a position of that word."""
+
+    alphabet = "ab"
 
     def word_and_position(self) -> tuple[tuple[str, ...], int]:
-        word = read_word(self.values["word"], "ab", _SHORT_WORD)
+        word = read_word(self.values["word"], self.alphabet, _SHORT_WORD)
         i = min(self.values["i"], len(word) - 1)
         self.set_controls(slider("i", "Query i", range(len(word)), i))
         return word, i
@@ -172,6 +174,8 @@ class OnePosition(Lab):
 
 class NearestStop(OnePosition):
     """Until as a search for the nearest stop, with positions placed at 2⁻ⁱ or at 1/(i+1)."""
+
+    alphabet = "abc"  # over two letters, a U b could fail only at the word's end
 
     def __init__(self, formula: str = "F a", word: str = "aaaabbb", i: int = 4) -> None:
         super().__init__(
@@ -185,7 +189,7 @@ class NearestStop(OnePosition):
         word, i = self.word_and_position()
         curve = self.values["places"]
         compiler = Compiler if curve == "2^-i" else HarmonicUntil
-        compiled = compiler(self.values["formula"], "ab").compiled()
+        compiled = compiler(self.values["formula"], self.alphabet).compiled()
         root = compiled.formula
         if not isinstance(root, s.Until | s.Eventually | s.Always):
             raise TrsatError("Give a formula whose outermost operator is U, F or G, such as a U b.")
