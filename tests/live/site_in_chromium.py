@@ -10,7 +10,14 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.live.visiting import in_browser, new_cell, run_down_to, visit, wait_for_the_kernel
+from tests.live.visiting import (
+    assert_the_tour_ran,
+    in_browser,
+    new_cell,
+    run_down_to,
+    visit,
+    wait_for_the_kernel,
+)
 from tests.support.hands import NOTEBOOK, choose, click_cell, control, drawing, enter, press
 from tests.support.hard_tiles import hard_system
 from tools.browser import run_all, run_cell
@@ -51,13 +58,7 @@ def start_a_search(page, subject, options=""):
 
 def test_the_link_opens_the_tour_and_all_of_it_runs_without_matplotlib(tour):
     run_all(tour.page)
-    cells = [cell for cell in tour.page.evaluate(f"{NOTEBOOK}.toJSON().cells") if "outputs" in cell]
-    outputs = [output for cell in cells for output in cell["outputs"]]
-    assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
-    kinds = {kind for output in outputs for kind in output.get("data", {})}
-    assert "image/svg+xml" in kinds
-    assert "image/png" not in kinds  # no stored picture is left, so every cell has run
-    assert in_browser(tour.page, "'matplotlib' in sys.modules", "import sys") is False
+    assert_the_tour_ran(tour.page)
 
 
 def test_every_chapter_is_there(tour):
@@ -77,6 +78,13 @@ def test_painting_a_tiling_and_following_a_head(tour):
     click_cell(tour.explorer, 1, 1)
     sentence = "Position 3 (row 1, column 1) attends to position 5"
     expect(tour.explorer.locator(".sentence")).to_contain_text(sentence)
+
+
+def test_none_and_null_are_the_same_in_both_directions(tour):
+    eraser = tour.builder.get_by_role("button", name="Eraser")
+    eraser.click()
+    expect(eraser).to_have_attribute("aria-pressed", "true")
+    assert in_browser(tour.page, "builder.error, builder.state['brush'] is None") == ("", True)
 
 
 def test_a_search_finds_fifty_valid_rows_of_jeandel_rao(tour):
@@ -144,8 +152,19 @@ def test_a_cell_that_cannot_run_says_so_in_a_sentence(tour, code, needed):
     assert len(output.inner_text().strip().splitlines()) == 1
 
 
+def test_so_do_the_cells_that_need_it(tour):
+    new_cell(tour.page, "import torch\nweights = torch.ones(3)")
+    for code, name in ("doubled = 2 * weights", "weights"), ("doubled", "doubled"):
+        output = new_cell(tour.page, code).locator(".jp-OutputArea-output")
+        expect(output).to_contain_text(
+            f"{name} comes from a cell that could not run: This needs Py"
+        )
+        assert len(output.inner_text().strip().splitlines()) == 1
+
+
 def test_any_other_error_keeps_its_traceback(tour):
     expect(new_cell(tour.page, "import no_such_module")).to_contain_text("Traceback")
+    expect(new_cell(tour.page, "no_such_name")).to_contain_text("Traceback")
 
 
 def test_a_wrong_answer_and_an_endless_one_are_told_so(tour):
@@ -158,6 +177,22 @@ def endless_answer():
         pass"""
     feedback = "repr(check(replace(find('0.2'), seconds=0.2), endless_answer))"
     assert "wrong" in in_browser(tour.page, feedback, code)
+
+
+def test_a_picture_reaches_the_page_from_a_cell_and_from_a_lab(tour):
+    """Until the reload, a stand-in for matplotlib makes every picture one pixel."""
+    stand_ins = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
+    in_browser(tour.page, "0", f"exec({stand_ins + 'install()'!r}, {{}})")
+    for code in "gallery.checkerboard()", "display(gallery.checkerboard())":
+        expect(new_cell(tour.page, code).locator("img")).to_have_js_property("naturalWidth", 1)
+    code = "from trsat_lib.workbook.ch08_bounded_search import RaceLab\nRaceLab()"
+    race = new_cell(tour.page, code).locator(".trsat")
+    choose(race, "patience", "10")
+    press(race, "start")
+    expect(race).to_contain_text("Running…")
+    press(race, "stop")
+    expect(race).to_contain_text("Stopped.")
+    expect(race.locator("img")).to_have_js_property("naturalWidth", 1)
 
 
 def test_edits_progress_and_a_saved_painting_survive_a_reload(tour):

@@ -74,3 +74,13 @@ def new_cell(page, source):
     index = page.evaluate(add, source)
     command(page, "notebook:run-cell")
     return page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+
+def assert_the_tour_ran(page):
+    cells = [cell for cell in page.evaluate(f"{NOTEBOOK}.toJSON().cells") if "outputs" in cell]
+    outputs = [output for cell in cells for output in cell["outputs"]]
+    assert [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"] == []
+    kinds = {kind for output in outputs for kind in output.get("data", {})}
+    assert "image/svg+xml" in kinds
+    assert "image/png" not in kinds  # no stored picture is left, so every cell has run
+    assert in_browser(page, "'matplotlib' in sys.modules", "import sys") is False
