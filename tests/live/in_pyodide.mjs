@@ -1,5 +1,5 @@
 // node in_pyodide.mjs SITE WHEELS ARGUMENT...
-// Runs pytest on this checkout, in the site's own Pyodide, with the wheels in WHEELS added.
+// Runs this checkout's tests on the site's own Pyodide and trsat, with the wheels in WHEELS added.
 
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
@@ -12,15 +12,18 @@ const pyodide = await loadPyodide({ indexURL: runtime, env: { PYTHONDONTWRITEBYT
 
 const wheelsIn = (folder) =>
   readdirSync(folder)
-    .filter((name) => name.endsWith(".whl") && !name.startsWith("trsat-"))
+    .filter((name) => name.endsWith(".whl") && !name.startsWith("widgetsnbextension-"))
     .map((name) => resolve(folder, name));
-await pyodide.loadPackage([...wheelsIn(runtime), ...wheelsIn(wheels)], { messageCallback() {} });
+const kernel = resolve(site, "extensions/@jupyterlite/pyodide-kernel-extension/static/pypi");
+await pyodide.loadPackage([runtime, kernel, wheels].flatMap(wheelsIn), { messageCallback() {} });
 
 pyodide.mountNodeFS("/checkout", fileURLToPath(new URL("../..", import.meta.url)));
+pyodide.mountNodeFS("/site", resolve(site));
 pyodide.globals.set("options", pyodide.toPy(options));
 process.exit(
   pyodide.runPython(`
 import os, sys, pytest
+import trsat_lib  # before the checkout is on the path, so that a file that the site lacks is missed
 os.chdir("/checkout")
 os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = "/tmp/hypothesis"
 assert sys.maxsize == 2**31 - 1
