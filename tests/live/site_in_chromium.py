@@ -84,7 +84,7 @@ def test_none_and_null_are_the_same_in_both_directions(tour):
     eraser = tour.builder.get_by_role("button", name="Eraser")
     eraser.click()
     expect(eraser).to_have_attribute("aria-pressed", "true")
-    assert in_browser(tour.page, "builder.error, builder.state['brush'] is None") == ("", True)
+    assert in_browser(tour.page, "[builder.error, builder.state['brush']]") == ["", None]
 
 
 def test_a_search_finds_fifty_valid_rows_of_jeandel_rao(tour):
@@ -182,7 +182,7 @@ def endless_answer():
 def test_a_picture_reaches_the_page_from_a_cell_and_from_a_lab(tour):
     """Until the reload, a stand-in for matplotlib makes every picture one pixel."""
     stand_ins = Path(__file__).with_name("stand_ins.py").read_text("utf-8")
-    in_browser(tour.page, "0", f"exec({stand_ins + 'install()'!r}, {{}})")
+    in_browser(tour.page, "0", f"exec({stand_ins + 'install()'!r}, {{}}); import matplotlib")
     for code in "gallery.checkerboard()", "display(gallery.checkerboard())":
         expect(new_cell(tour.page, code).locator("img")).to_have_js_property("naturalWidth", 1)
     code = "from trsat_lib.workbook.ch08_bounded_search import RaceLab\nRaceLab()"
