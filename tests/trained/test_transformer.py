@@ -34,6 +34,12 @@ def test_files_and_plain_data_give_the_same_model(tmp_path):
         assert other("abba") == model("a b b a") != loaded(STATE)("abba")
 
 
+def test_an_npz_file_needs_no_safetensors(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "safetensors", None)
+    np.savez(tmp_path / "m.npz", **STATE)
+    assert loaded(tmp_path / "m.npz")("abba") == loaded(STATE)("abba")
+
+
 @pytest.mark.parametrize("key", STATE)
 def test_each_missing_or_misshapen_key_is_named(key):
     with pytest.raises(TrsatError, match=f"'{key}' is missing"):

@@ -154,9 +154,6 @@ def _array(key: object, value: Any) -> Floats:
 
 
 def _read(path: Path) -> Mapping[str, Floats]:
-    from safetensors import SafetensorError
-    from safetensors.numpy import load_file
-
     suffix = path.suffix.lower()
     if suffix not in (".safetensors", ".npz"):
         raise TrsatError(
@@ -168,15 +165,25 @@ def _read(path: Path) -> Mapping[str, Floats]:
         if _unpacked_size(path, suffix) > MAX_BYTES:
             raise ValueError(f"it is past the limit of {MAX_BYTES:,} bytes")
         if suffix == ".safetensors":
-            return load_file(path)
+            return _read_safetensors(path)
         with np.load(path, allow_pickle=False) as archive:
             return dict(archive)
     except (TypeError, AttributeError) as error:  # numpy lacks bfloat16 and the 8-bit floats
         raise TrsatError(
             f"Cannot read {shown(path.name)}: {error}. Call model.float() before you save it."
         ) from None
-    except (OSError, ValueError, SafetensorError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, ValueError, zipfile.BadZipFile, zlib.error) as error:
         raise TrsatError(f"Cannot read {shown(path.name)}: {cause_of(error)}.") from None
+
+
+def _read_safetensors(path: Path) -> Mapping[str, Floats]:
+    from safetensors import SafetensorError  # only here, since a live site may lack it
+    from safetensors.numpy import load_file
+
+    try:
+        return load_file(path)
+    except SafetensorError as error:
+        raise ValueError(str(error)) from None
 
 
 def _unpacked_size(path: Path, suffix: str) -> int:
