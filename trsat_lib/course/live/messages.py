@@ -1,7 +1,7 @@
 """Runs in the browser: makes the kernel's messages what they are on the desktop, which is JSON.
 
-JupyterLite's kernel hands Python's objects straight to JavaScript. There a picture's bytes are not
-base64 and `None` is `undefined`. And JavaScript's `null` does not come back as `None`.
+JupyterLite's kernel hands Python's objects straight to JavaScript. So `None` is `undefined` there,
+and `display` sends a picture's bytes without base64. And `null` does not come back as `None`.
 """
 
 import base64
