@@ -45,3 +45,13 @@ def test_fixation_game():
     own.set(length=6)
     own.press("search")
     assert "always differ" in notes(own)
+
+
+def test_a_click_after_a_fruitless_search_is_counted():
+    game = FixationGame("#>(1) > #>(0)")
+    game.set(length=6)
+    game.press("search")
+    assert "were tried" in game.state["above"][0]
+    game.clicked(0, 0, 0)
+    game.redraw()
+    assert "1 of at most 2" in game.state["above"][0]

@@ -109,3 +109,10 @@ def test_a_search_reports_as_it_goes_and_stops():
 def test_a_search_that_runs_out_of_time_is_unknown(monkeypatch):
     monkeypatch.setattr(widgets, "SECONDS", 0.01)
     assert "⚠ unknown" in notes(verified(ModelLab()))
+
+
+def test_a_named_property_may_be_typed_in_another_case():
+    lab = ModelLab("first", "Any Word", 2, accepts="only", specifications={"any word": ".*"})
+    lab.press("verify")
+    lab.background.wait()
+    assert lab.result.status == "holds"

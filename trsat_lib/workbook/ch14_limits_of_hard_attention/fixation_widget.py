@@ -45,6 +45,7 @@ class FixationGame(Lab):
         zero, one = self._encoder().alphabet
         position = round(x) + 1
         if 1 <= position <= self.values["length"]:
+            self._exhausted = False
             old = self.fixed.pop(position, None)
             if old != zero:
                 self.fixed[position] = zero if old else one

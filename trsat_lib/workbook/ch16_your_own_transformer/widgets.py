@@ -66,7 +66,9 @@ class ModelLab(Lab):
         self.changed("file")
         model, bound = _model_in(self.values["file"]), _length_in(self.values["max_length"])
         typed = self.values["language"]
-        language = self.specifications.get(typed.strip(), typed)
+        any_case = {name.casefold(): named for name, named in self.specifications.items()}
+        name = typed.strip()
+        language = self.specifications.get(name, any_case.get(name.casefold(), typed))
         self._status = "Searching…"
         self.background.start(partial(self._verify, model, language, bound, self.values["accepts"]))
 
