@@ -67,7 +67,7 @@ def main(site: Path) -> None:
         in_browser(page, "0", "slices._suspend = lambda: False")  # as in any browser
         cases = [
             (199, "sat", "encoding"),
-            (60, "sat", "solving"),
+            (80, "sat", "solving"),  # nearly the largest formula that a browser takes
             (5, "enumeration", "enumerating"),
         ]
         delays = [[case[2], case[0], f"{stop_delay(page, *case):.2f}"] for case in cases]

@@ -13,7 +13,7 @@ import pytest
 import trsat_lib as ts
 from tests.support.tilings import direct_tiling, random_system
 from trsat_lib.decide.runtime.monitor import Monitor
-from trsat_lib.decide.solvers import cadical, cadical_server
+from trsat_lib.decide.solvers import cadical, cadical_server, cnf
 from trsat_lib.decide.solvers.cnf import Cnf
 from trsat_lib.tiling import gallery
 
@@ -115,6 +115,15 @@ def test_in_a_browser_it_needs_no_thread_and_no_process(processes, monkeypatch):
     result = ts.solve(JEANDEL_RAO, length=210)
     assert (result.status, processes) == ("sat", [])
     assert result.counters["decisions"] > 0
+
+
+def test_a_browser_gives_up_a_formula_that_it_could_not_stop(monkeypatch):
+    monkeypatch.setattr(cnf, "MAX_LITERALS_IN_A_BROWSER", 1000)
+    assert ts.solve(JEANDEL_RAO, length=210).status == "sat"
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    result = ts.solve(JEANDEL_RAO, length=210)
+    assert result.status == "unknown"
+    assert "a browser's budget of 1,000 literals. The installed workbook" in result.reason
 
 
 def test_the_process_ends_when_its_parent_has_gone():

@@ -1,5 +1,6 @@
 """Clauses about the letters of a word."""
 
+import sys
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,8 @@ from trsat_lib.interrupts import checkpoint, with_checkpoints
 from trsat_lib.languages.dfa import Dfa
 
 MAX_LITERALS = 150_000_000
+# There the solver has no process to kill, and one step over more would keep Stop waiting.
+MAX_LITERALS_IN_A_BROWSER = 6_000_000
 _PAIRWISE_UP_TO = 16
 _CLAUSES_PER_BLOCK = 2**18
 _LITERALS_PER_CHUNK = 1_500  # larger chunks keep the garbage collector busy
@@ -57,7 +60,13 @@ class Cnf:
         self._literals += literals
 
     def _require_room(self, literals: int) -> None:
-        if self._literals + literals > MAX_LITERALS:
+        total = self._literals + literals
+        if total > MAX_LITERALS_IN_A_BROWSER and sys.platform == "emscripten":
+            raise GaveUp(
+                f"The formula passed a browser's budget of {MAX_LITERALS_IN_A_BROWSER:,} literals. "
+                "The installed workbook allows more."
+            )
+        if total > MAX_LITERALS:
             raise GaveUp(f"The formula passed the budget of {MAX_LITERALS:,} literals.")
 
     def at_most_one(self, groups: Ints) -> None:

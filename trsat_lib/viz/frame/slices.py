@@ -64,7 +64,7 @@ class ListeningFlag(threading.Event):
                 self.deadline = math.inf
                 raise TrsatError(
                     f"This browser cannot stop this search, so it ended after {SECONDS_UNSTOPPABLE}"
-                    " seconds. Use Chrome or the installed workbook."
+                    " seconds. Use Chrome, a recent Firefox, or the installed workbook."
                 )
             self._listened = time.monotonic()
         return super().is_set()
