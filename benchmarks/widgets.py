@@ -65,9 +65,10 @@ def stops(search, rows, phase):
     times = []
     for attempt in range(STOPS):
         ask(search, rows)
+        if phase == "encoding":  # its long part follows the propagation
+            search.locator(".phase", has_text="propagating").wait_for()
         search.locator(".phase", has_text=phase).wait_for()
         search.page.wait_for_timeout(130 * attempt)
-        search.locator(".phase", has_text="propagating").wait_for(state="detached")
         box = search.locator("[name=stop]").bounding_box()
         if phase not in search.locator(".phase").inner_text():
             raise RuntimeError(f"The search left the phase {phase} before Stop. Use more rows.")
