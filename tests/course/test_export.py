@@ -229,7 +229,9 @@ def test_the_single_lecture_is_about_thirty_legible_slides(page, tmp_path):
     export(tmp_path, Path(__file__).parents[2] / "lecture")
     open_deck(page, tmp_path / "slides" / "one_lecture.html")
     assert illegible(page) == []
-    assert 25 <= len(page.evaluate(MEASURE)) <= 40
+    slides = page.evaluate(MEASURE)
+    assert 25 <= len(slides) <= 40
+    assert slides[0]["type"] > 32  # the title slide has room to grow
 
 
 def test_a_deck_splits_joins_turns_and_prints(page, tmp_path):

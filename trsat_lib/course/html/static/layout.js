@@ -1,6 +1,7 @@
 // Deals the notebook's pieces (text, code, output) onto slides, by measuring them.
 
 const SMALLEST = 0.8; // rather than shrink a slide further, split it
+const LARGEST = 1.24; // a slide with room grows, for the back row
 const PICTURE_GROWTH = 1.25; // so at SMALLEST a picture is as large as in the notebook
 const DIVISIBLE = "details, blockquote, div, ul, ol";
 const BRIEF = 300; // characters
@@ -163,7 +164,7 @@ function layOut(main, template) {
   let topic = "";
   const slides = runs.map((run, index) => {
     const slide = fill(newSlide(), run);
-    let scale = 1;
+    let scale = slide.querySelector("pre") ? 1 : LARGEST; // larger code would wrap
     while (!fitsAt(slide, scale) && scale > 0.05) scale -= scale > 0.5 ? 0.04 : scale / 10;
     const heading = [...slide.querySelectorAll(".text > :is(h1, h2)")].at(-1);
     if (heading) topic = heading.tagName === "H2" ? heading.textContent : "";
