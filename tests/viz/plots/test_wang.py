@@ -1,8 +1,10 @@
 import pytest
+from matplotlib.colors import to_hex
 
 import trsat_lib as ts
-from trsat_lib.tiling.gallery import checkerboard
+from trsat_lib.tiling.gallery import checkerboard, jeandel_rao
 from trsat_lib.tiling.system import Edges
+from trsat_lib.viz.plots.edges import edge_colours
 from trsat_lib.viz.plots.wang import plot_wang_tiles, plot_wang_tiling
 
 ODD = ts.TilingSystem.from_wang({"$x_": Edges("r", "$t^", "l", "b")}, "$x_", "$x_")
@@ -15,6 +17,14 @@ def test_each_colour_is_written_on_its_side_and_stays_text():
     assert at[r"\$t^"][1] < 0 < at["b"][1]
     assert figure.axes[0].yaxis_inverted()
     assert figure.png().startswith(b"\x89PNG")
+
+
+def test_an_edge_has_the_paint_that_the_widgets_give_it():
+    system = jeandel_rao()
+    for tile in system.tiles:
+        wedges = plot_wang_tiles(system, [tile]).axes[0].patches[:4]
+        painted = [to_hex(wedge.get_facecolor()).upper() for wedge in wedges]
+        assert painted == edge_colours(system)[tile]
 
 
 def test_what_cannot_be_drawn_is_refused():

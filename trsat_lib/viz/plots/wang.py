@@ -9,6 +9,7 @@ from trsat_lib.errors import TrsatError, one_of
 from trsat_lib.model.words import WordLike, read_word
 from trsat_lib.tiling.octant import cell_of
 from trsat_lib.tiling.system import Edges, TilingSystem
+from trsat_lib.viz.plots.edges import edge_palette
 from trsat_lib.viz.style import GREY, INK, Picture, ink_on, picture, plain, tile_colour
 
 Palette = Callable[[str], str]
@@ -79,4 +80,5 @@ def _edges(system: TilingSystem) -> dict[str, Edges]:
 
 def _by_name(system: TilingSystem) -> Palette:
     colours = sorted({colour for sides in _edges(system).values() for colour in sides})
-    return lambda colour: tile_colour(colours.index(colour))
+    as_in_the_widgets = edge_palette(system)
+    return lambda colour: as_in_the_widgets.get(colour) or tile_colour(colours.index(colour))
