@@ -49,7 +49,7 @@ def call_text(function: object, arguments: Sequence[object]) -> str:
     while isinstance(function, functools.partial):
         function = function.func
     name = getattr(function, "__name__", "")
-    listed = (f"<{type(x).__name__}>" if _is_function(x) else shown(x) for x in arguments)
+    listed = (f"<{type(x).__name__}>" if _is_function(x) else shown(x, 200) for x in arguments)
     return f"{name if name.isidentifier() else 'answer'}({', '.join(listed)})"
 
 

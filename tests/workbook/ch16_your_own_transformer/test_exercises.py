@@ -3,6 +3,7 @@ from itertools import product
 
 from tests.support.exercises import assert_wrong_answers_fail
 from trsat_lib import Specification
+from trsat_lib.exercises import check
 from trsat_lib.exercises.catalogue import find
 
 
@@ -61,3 +62,13 @@ def test_wrong_answers_fail():
     }
     assert_wrong_answers_fail(16, wrong)
     assert find("16.3").check(unconstrained).status == "wrong"
+
+
+def test_a_failing_table_of_a_few_columns_is_shown_whole():
+    exercise = find("16.3")
+
+    def wrong_from_five_columns(table, guess, k):
+        return exercise.answer(table, guess, k) + (len(table) >= 5)
+
+    message = check("16.3", wrong_from_five_columns).message
+    assert message.count("'a':") == message.count("'b':") == 5
