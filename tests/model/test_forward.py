@@ -154,7 +154,7 @@ ONE = ts.Network([([[1]], [0])])
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        (lambda: mean_of_a()("abc"), "Unknown letter 'c' at position 3"),
+        (lambda: mean_of_a()("abc"), "Unknown letter 'c' at position 3, counted from 1"),
         (lambda: mean_of_a()(" "), "empty"),
         (lambda: mean_of_a()(7), "text or a sequence"),
         (lambda: mean_of_a()([["a"]]), "must be text"),

@@ -188,7 +188,7 @@ def _plan(encoder: Encoder) -> tuple[str, str]:
         cause = f"{why} So solve" if isinstance(encoder.arithmetic, FixedWidth) else "solve"
         return "bounded", (
             f"{cause} tries one length after another, and answers 'unsat' only if the length is "
-            "bounded (Theorem 3), as by max_length or by a within= of finitely many words."
+            "bounded (Theorem 3). Give max_length, or a within= of finitely many words."
         )
     return "automaton", (
         f"solve runs the automaton search on {types:,} type{'' if types == 1 else 's'}, which "

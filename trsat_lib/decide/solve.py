@@ -175,13 +175,14 @@ def _chosen_methods(
     """The methods to run in turn and, if none of them is complete, words that say why."""
     if name is not None:
         named = METHODS[name](query, objective, monitor)
-        return [named], "" if named.complete else "This method is not complete"
+        return [named], "" if named.complete else "This method tries one length at a time"
     by_length = Automatic(query, objective, monitor)
     try:
         complete = AutomatonSearch(query, objective, monitor)
     except Unsupported as why:
         rounded = all(isinstance(each.arithmetic, FixedWidth) for each in objective.encoders)
-        return [by_length], (f"{why} " if rounded else "") + "No complete method applies"
+        incomplete = "Here the lengths can only be tried one at a time"
+        return [by_length], f"{why} {incomplete}" if rounded else incomplete
     monitor.method = "automaton"
     return [complete, by_length], ""
 

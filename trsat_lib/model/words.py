@@ -188,7 +188,8 @@ def _finder(alphabet: Sequence[str]) -> Callable[[object, int], int]:
         name = letter_name(letter)
         if name not in by_name:
             raise TrsatError(
-                f"Unknown letter {shown(name)} at position {position:,}. {choices(name, alphabet)}"
+                f"Unknown letter {shown(name)} at position {position:,}, counted from 1. "
+                f"{choices(name, alphabet)}"
             )
         return by_name[name]
 

@@ -35,6 +35,7 @@ BOUNDS = ("exactly", "at most", "no bound")
 _JEANDEL_RAO_ROWS = 30
 # A still picture answers a question of up to this size, since its reader cannot press Search.
 _PREVIEW_LETTERS, _PREVIEW_SECONDS = 55, 2
+_COUNTER_NAMES = {"classes": "sets of words"}  # in the chapters, a class holds encoders
 _VERDICTS = {"sat": "sat: a witness", "unsat": "unsat: proved", "unknown": "unknown"}
 
 
@@ -290,7 +291,7 @@ class LiveSearch(BoardView):
         ruled_out = event.ruled_out
         rows = [["method", event.method], ["time", f"{event.seconds:.2f} s"]]
         counters = (item for item in event.counters.items() if item[0] not in DRAWN_COUNTERS)
-        rows += [[name, f"{count:,}"] for name, count in counters]
+        rows += [[_COUNTER_NAMES.get(name, name), f"{count:,}"] for name, count in counters]
         text = lengths_text(ruled_out) if ruled_out else "none"
         return {
             "phase": phase,
