@@ -11,7 +11,12 @@ import pytest
 
 from tests.live.firefox import firefox_tab
 from tests.live.serving import served
-from tests.live.visiting import assert_the_tour_ran, in_browser, wait_for_the_kernel
+from tests.live.visiting import (
+    assert_the_tour_ran,
+    in_browser,
+    wait_for_the_kernel,
+    wait_for_the_notebook,
+)
 from tests.support.hands import NOTEBOOK
 from tools.browser import run_all, run_cell
 
@@ -60,7 +65,7 @@ def test_an_edit_and_progress_survive_a_reload(tab):
     run_cell(tab, answer)
     tab.wait_for_function("!window.jupyterapp.shell.currentWidget.model.dirty")  # with no Save
     tab.driver.refresh()
-    tab.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
+    wait_for_the_notebook(tab)
     assert tab.evaluate(f"{NOTEBOOK}.cells.at(-1).source") == answer
     read = "name => window.jupyterapp.serviceManager.contents.get(name, { content: true })"
     assert b64decode(tab.evaluate(read, ".trsat-progress")["content"]).split() == [b"0.2"]

@@ -34,7 +34,18 @@ def visit(site):
             browser.close()
 
 
+def wait_for_the_notebook(page):
+    """After a reload it may be open without the focus, until the student clicks in it."""
+    page.wait_for_function("""(() => {
+        const shell = window.jupyterapp?.shell;
+        const panel = shell && [...shell.widgets("main")].find(each => each.context?.isReady);
+        if (panel && shell.currentWidget !== panel) shell.activateById(panel.id);
+        return panel && shell.currentWidget === panel;
+    })()""")
+
+
 def wait_for_the_kernel(page):
+    wait_for_the_notebook(page)
     page.wait_for_function(f"({_KERNEL})?.connectionStatus === 'connected'")
     in_browser(page, "0")
 
