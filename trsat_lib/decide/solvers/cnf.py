@@ -12,7 +12,7 @@ from trsat_lib.interrupts import checkpoint, with_checkpoints
 from trsat_lib.languages.dfa import Dfa
 
 MAX_LITERALS = 150_000_000
-# There the solver has no process to kill, and one step over more would keep Stop waiting.
+# A browser has no solver process to kill. On a larger formula, one slice would keep Stop waiting.
 MAX_LITERALS_IN_A_BROWSER = 6_000_000
 _PAIRWISE_UP_TO = 16
 _CLAUSES_PER_BLOCK = 2**18

@@ -50,14 +50,14 @@ class Background:
         def steps() -> Iterator[None]:
             if earlier is not None:
                 earlier.join()
+                yield  # the wait is no part of this work's first step
             with self._view.showing_errors():
-                with slices.limited(cancel):
-                    outcome = work(cancel)
+                outcome = work(cancel)
                 if isinstance(outcome, Generator):
-                    yield from slices.limited_steps(outcome, cancel)
+                    yield from outcome
 
-        if browser.IN_BROWSER:
-            self._thread = slices.Sliced(steps())
+        if isinstance(cancel, slices.ListeningFlag):
+            self._thread = slices.Sliced(slices.limited(steps(), cancel))
         else:
             self._thread = threading.Thread(
                 target=_exhaust, args=[steps()], name="trsat-search", daemon=True

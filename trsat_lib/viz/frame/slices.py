@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from trsat_lib.errors import TrsatError
 
@@ -70,28 +69,14 @@ class ListeningFlag(threading.Event):
         return super().is_set()
 
 
-@contextmanager
-def limited(flag: threading.Event) -> Iterator[None]:
-    """Around work that does not yield. A thread's plain flag needs no limit."""
-    if not isinstance(flag, ListeningFlag):
-        yield
-        return
+def limited(steps: Iterator[None], flag: ListeningFlag) -> Iterator[None]:
+    """The same steps, each with a deadline, since one that never ends cannot always be stopped."""
     flag.deadline = time.monotonic() + SECONDS_UNSTOPPABLE
-    try:
-        yield
-    finally:
+    for _ in steps:
         flag.deadline = math.inf
-
-
-def limited_steps(steps: Iterator[None], flag: threading.Event) -> Iterator[None]:
-    """The same steps, each of them `limited`: some encodings are one long step."""
-    while True:
-        with limited(flag):
-            try:
-                next(steps)
-            except StopIteration:
-                return
         yield
+        flag.deadline = time.monotonic() + SECONDS_UNSTOPPABLE
+    flag.deadline = math.inf
 
 
 def _suspend() -> bool:
