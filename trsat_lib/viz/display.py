@@ -12,7 +12,7 @@ from trsat_lib.model import Encoder, Head, Layer, Network, Trace
 from trsat_lib.tiling.system import TilingSystem
 
 from . import browser
-from .markup import Markup, Table
+from .markup import Table, bold
 from .plots import architecture
 from .plots.architecture import counted
 from .style import Picture
@@ -128,14 +128,14 @@ def _trace(trace: Trace) -> Table:
         vectors = [trace.vector(layer, i) if i else {} for i in positions]
         for index, name in enumerate(trace.encoder.names(layer)):
             label = "" if index else f"layer {layer}" if layer else "embedding"
-            rows.append([_bold(label), name, *(vector.get(name, "…") for vector in vectors)])
+            rows.append([bold(label), name, *(vector.get(name, "…") for vector in vectors)])
     outcome = f"{trace.output}: {'✓ accepted' if trace.accepted else '✗ rejected'}"
     return Table(
         ["", "position", *(i or "…" for i in positions)],
         [
-            ["", "letter", *(_bold(trace.word[i - 1]) if i else "…" for i in positions)],
+            ["", "letter", *(bold(trace.word[i - 1]) if i else "…" for i in positions)],
             *_abridged(rows, _MOST_COORDINATES),
-            [_bold("output"), outcome, *("" for _ in positions)],
+            [bold("output"), outcome, *("" for _ in positions)],
         ],
     )
 
@@ -154,10 +154,6 @@ def _system(system: TilingSystem) -> Shown:
         ["final", system.final],
     ]
     return Table(["Tiling system", counted(len(system.tiles), "tile")], rows)
-
-
-def _bold(text: str) -> Markup:
-    return Markup("<b>{}</b>").format(text)
 
 
 def _some(names: Sequence[str], most: int = 8) -> str:

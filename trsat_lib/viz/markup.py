@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from markupsafe import Markup, escape
 
-__all__ = ["Markup", "Table", "caution", "escape", "verdict"]
+__all__ = ["Markup", "Table", "bold", "caution", "escape", "verdict"]
 
 _CELL = "padding:2px 10px;text-align:left;font-size:15px"
 
@@ -32,6 +32,10 @@ class Table:
 
     def __repr__(self) -> str:
         return "\n".join(" | ".join(map(str, row)) for row in [self.header, *self.rows])
+
+
+def bold(text: object) -> Markup:
+    return Markup("<b>{}</b>").format(text)
 
 
 def verdict(good: bool, text: object) -> Markup:

@@ -120,6 +120,11 @@ class Lab(View):
             finally:
                 self._publish(scene)
 
+    def show_above(self, note: str) -> None:
+        """Replace only the notes above the figure. Drawing it each time would starve a search."""
+        with self.lock:
+            self.state = self.state | {"above": [str(escape(note))]}
+
     def on_control(self, name: str, value: Any) -> None:
         with self.lock:
             control, options = self._controls[name]

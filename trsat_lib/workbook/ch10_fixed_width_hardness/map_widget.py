@@ -7,7 +7,7 @@ from trsat_lib.model.encoder import require_encoder
 from trsat_lib.model.positional import counter_embedding, sinusoidal_embedding
 from trsat_lib.model.wiring import coordinates, function, head, layer
 from trsat_lib.viz.frame.lab import Lab, Scene, choice
-from trsat_lib.viz.markup import Markup
+from trsat_lib.viz.markup import bold
 
 from .map_plot import plot_results_map
 
@@ -40,7 +40,7 @@ class ResultsMap(Lab):
     def scene(self) -> Scene:
         encoder = (self._own or self._example()).over(self.values["arithmetic"])
         found = classify(encoder)
-        verdict = Markup("<b>{}</b>").format(found.verdict)
+        verdict = bold(found.verdict)
         return Scene(plot_results_map(encoder), [verdict], [found.plan])
 
     def _example(self) -> Encoder:

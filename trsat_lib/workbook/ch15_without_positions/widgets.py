@@ -20,7 +20,7 @@ from trsat_lib.model.trace import Trace
 from trsat_lib.model.words import Word, read_word, written
 from trsat_lib.viz.frame.background import Background
 from trsat_lib.viz.frame.lab import Lab, Scene, button, choice, text
-from trsat_lib.viz.markup import Markup, verdict
+from trsat_lib.viz.markup import Markup, bold, verdict
 
 from .plots import plot_product
 
@@ -89,7 +89,7 @@ class EquationLab(Lab):
         working = Markup("P = {}. The output is 1{} = <b>{}</b>.").format(
             polynomial, summands, trace.output
         )
-        status = [_bold(self._status)] if self._status else []
+        status = [bold(self._status)] if self._status else []
         return Scene(plot_product(trace, followed), status, [working, _verdict(trace)])
 
     def _search(
@@ -98,9 +98,8 @@ class EquationLab(Lab):
         def report(progress: Progress) -> None:
             with self.lock:
                 if progress.ruled_out and not cancel.is_set():
-                    # Only this line changes. Drawing the figure again would starve the search.
                     self._status = f"Searching… {self._none_of(progress.ruled_out)}"
-                    self.state = self.state | {"above": [str(_bold(self._status))]}
+                    self.show_above(bold(self._status))
 
         result = yield from solving(
             encoder,
@@ -132,10 +131,6 @@ class EquationLab(Lab):
     def _show(self, status: str) -> None:
         self._status = status
         self.redraw()
-
-
-def _bold(status: str) -> Markup:
-    return Markup("<b>{}</b>").format(status)
 
 
 def _each_once(variables: Word) -> str:

@@ -13,7 +13,7 @@ from trsat_lib.files import load
 from trsat_lib.trained.transformer import Transformer
 from trsat_lib.viz.frame.background import Background
 from trsat_lib.viz.frame.lab import Lab, Scene, button, choice, text
-from trsat_lib.viz.markup import Markup, caution, verdict
+from trsat_lib.viz.markup import bold, caution, verdict
 from trsat_lib.viz.widgets.stills import plot_message
 
 from .plots import plot_margins
@@ -81,7 +81,7 @@ class ModelLab(Lab):
         below = [f"A property is a regular expression, or one of: {names}."] if names else []
         if self.result is None:
             waiting = plot_message("Verify draws the bounds on the margin here, once it ends.")
-            return Scene(waiting, [_bold(self._status)] if self._status else [], below)
+            return Scene(waiting, [bold(self._status)] if self._status else [], below)
         result = self.result
         line = f"{result.status}: {result.reason}"
         note = caution(line) if result.status == "unknown" else verdict(result.word is None, line)
@@ -94,9 +94,8 @@ class ModelLab(Lab):
         def report(progress: Progress) -> None:
             with self.lock:
                 if progress.ruled_out and not stop.is_set():
-                    # Only this line changes. Drawing a figure each time would starve the search.
                     self._status = f"Searching… Proved for {lengths_text(progress.ruled_out)}."
-                    self.state = self.state | {"above": [str(_bold(self._status))]}
+                    self.show_above(bold(self._status))
 
         try:
             result = yield from verifying(
@@ -136,7 +135,3 @@ def _length_in(typed: str) -> int:
         raise TrsatError(
             f"The length must be a whole number, such as 32, not {shown(typed)}."
         ) from None
-
-
-def _bold(status: str) -> Markup:
-    return Markup("<b>{}</b>").format(status)
