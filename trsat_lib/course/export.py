@@ -28,12 +28,7 @@ def export(folder: Path, source: Path | None = None) -> Path:
     notebooks = chapters() if source is None else notebooks_in(source)
     book = [read_chapter(notebook, notebooks) for notebook in notebooks]
     contents = _site(book)
-    try:
-        write_site(folder, contents)
-    except OSError as error:
-        raise TrsatError(
-            f"Cannot export to {folder}: {error.strerror}. Name a folder that you own."
-        ) from None
+    write_site(folder, contents)
     for line in _report(book):
         say(line)
     for page in sorted([*folder.glob("pages/*.html"), *folder.glob("slides/*.html")]):
@@ -43,12 +38,15 @@ def export(folder: Path, source: Path | None = None) -> Path:
 
 
 def _report(book: list[Chapter]) -> Iterator[str]:
-    left_out = sum((chapter.left_out for chapter in book), Counter[str]())
-    counts = ", ".join(f"{count} × {kind}" for kind, count in left_out.items())
-    yield f"Left out: {counts or 'nothing'}."
+    yield left_out_line(sum((chapter.left_out for chapter in book), Counter[str]()))
     for chapter in book:
         for formula in chapter.unset:
             yield f"{chapter.file} shows a formula as LaTeX, in a box: {formula}"
+
+
+def left_out_line(left_out: Counter[str]) -> str:
+    counts = ", ".join(f"{count} × {kind}" for kind, count in left_out.items())
+    return f"Left out: {counts or 'nothing'}."
 
 
 def notebooks_in(source: Path) -> list[Path]:
@@ -81,6 +79,15 @@ def _site(book: list[Chapter]) -> dict[str, bytes]:
 
 
 def write_site(folder: Path, contents: dict[str, bytes]) -> None:
+    try:
+        _write(folder, contents)
+    except OSError as error:
+        raise TrsatError(
+            f"Cannot export to {folder}: {error.strerror}. Name a folder that you own."
+        ) from None
+
+
+def _write(folder: Path, contents: dict[str, bytes]) -> None:
     record = folder / RECORD
     ours = set(record.read_text("utf-8", "replace").splitlines()) if record.exists() else set()
     ours |= {_line(name, content) for name, content in contents.items()}

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from trsat_lib.course.console import say
-from trsat_lib.course.export import notebooks_in, write_site
+from trsat_lib.course.export import left_out_line, notebooks_in, write_site
 from trsat_lib.course.html.chapter import read_chapter
 from trsat_lib.course.html.withheld import publishable
 from trsat_lib.course.workbook import chapters
-from trsat_lib.errors import TrsatError
 
 from .site import build
 
@@ -26,14 +25,8 @@ def export_live(folder: Path, source: Path | None = None, pyodide: str | None = 
     paths = chapters() if source is None else notebooks_in(source)
     notebooks = {path.name: public_notebook(path, left_out) for path in paths}
     site, lacking = build(notebooks, pyodide)
-    try:
-        write_site(folder, site)
-    except OSError as error:
-        raise TrsatError(
-            f"Cannot export to {folder}: {error.strerror}. Name a folder that you own."
-        ) from None
-    counts = ", ".join(f"{count} × {kind}" for kind, count in left_out.items())
-    say(f"Left out: {counts or 'nothing'}.")
+    write_site(folder, site)
+    say(left_out_line(left_out))
     for file in sorted(folder.glob("files/*")):
         if file.name not in notebooks:
             say(f"{file} is not from these notebooks. Delete it, unless you mean to publish it.")
