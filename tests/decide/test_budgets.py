@@ -62,6 +62,8 @@ def test_the_time_out_covers_building_the_expression(monkeypatch):
         ts.equivalent(MAJORITY, MAJORITY, within=".{1,200}a*", timeout=20),
     ):
         assert (answer.status, answer.reason) == ("unknown", "The time-out of 20 s ran out.")
+    named = ts.verify(MAJORITY, ".{1,200}a*", timeout=20, method="enumeration")
+    assert (named.status, named.method) == ("unknown", "enumeration")
 
 
 def test_memory_does_not_grow_with_length_times_states():
